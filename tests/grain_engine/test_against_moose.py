@@ -5,9 +5,9 @@ import pytest
 
 from automoose_grain.engine import Material, voronoi_centres
 from automoose_grain.engine.sparse import SparseFields
-from automoose_grain.engine.team import Team
 from automoose_grain.engine.tiling import Tiling
 from automoose_grain.engine.voronoi import voronoi_entries
+from automoose_moose.engine.team import Team
 from tests.grain_engine.helpers import DATA, advance, read_csv, solve, start
 
 COPPER = {"GBenergy": 0.708, "wGB": 14, "GBmob0": 2.5e-6, "Q": 0.23}

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from automoose_grain.engine import team
+from automoose_grain.engine import tiling
 from automoose_grain.engine.stepping import CUTOFF
 from automoose_moose.engine.model import SolveFailed
 from tests.grain_engine.helpers import (
@@ -103,7 +103,7 @@ def test_a_grain_fills_a_void_at_the_speed_of_a_dense_solver():
 
 @pytest.mark.parametrize("changes", [periodic("x y"), SOLID, SOLID | periodic("x y z"), noise()])
 def test_any_number_of_threads_gives_the_same_bits(changes, monkeypatch):
-    monkeypatch.setattr(team, "ENTRIES_WORTH_A_THREAD", 5)
+    monkeypatch.setattr(tiling, "ENTRIES_WORTH_A_THREAD", 5)
     alone, *others = (advance(start(changes, threads=threads), 4) for threads in (1, 2, 3, 7))
     for other in others:
         np.testing.assert_equal(other.state(), alone.state())

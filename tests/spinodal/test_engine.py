@@ -1,6 +1,7 @@
 """The stepper, against exact solutions, invariants and real MOOSE."""
 
 import math
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -10,8 +11,8 @@ from hypothesis import strategies as st
 from automoose.physics import Input
 from automoose_moose.engine.model import SolveFailed
 from automoose_moose.results import read_csv
+from automoose_spinodal import slabs
 from automoose_spinodal.basis import Basis, refined
-from automoose_spinodal.engine import slabs
 from tests.spinodal.helpers import DATA, field_after, run, simulation, solve
 
 few = settings(max_examples=12)
@@ -162,7 +163,6 @@ def test_a_uniform_field_stays_uniform():
 
 @pytest.mark.parametrize("law", ["constant", "variable"])
 def test_threads_and_checkpoints_change_nothing(monkeypatch, law):
-    monkeypatch.setattr(slabs, "WORTH_THREADS", 0)
     monkeypatch.setattr(slabs, "SLAB", 2**10)
     values = {"size": 12, "dimension": 3, "periodic": [True, False, True], "mobility_law": law}
     first, second = simulation(threads=1, **values), simulation(threads=2, **values)
@@ -197,6 +197,18 @@ def test_the_weights_give_the_mean_square(axes):
     coefficients = basis.forward(values)
     assert basis.inverse(coefficients) == pytest.approx(values)
     assert (basis.weights * coefficients**2).sum() == pytest.approx(np.mean(values**2))
+
+
+@given(st.lists(st.tuples(st.integers(2, 9), st.booleans()), min_size=1, max_size=3), st.integers(1, 200))
+def test_a_transform_is_the_same_in_slabs_of_any_size(axes, slab):
+    cells, periodic = zip(*axes, strict=True)
+    basis, values = Basis([1.0] * len(axes), cells, periodic, threads=2), np.random.default_rng(0).random(cells)
+    whole, squared, nodes = basis.forward(values), basis.forward(values**2), basis.inverse(basis.forward(values), True)
+    with patch.object(slabs, "SLAB", slab):
+        assert basis.forward(values) == pytest.approx(whole)
+        assert basis.inverse(whole, on_nodes=True) == pytest.approx(nodes)
+        assert basis.forward(nodes, on_nodes=True) == pytest.approx(whole)
+        assert basis.through(whole, lambda rows, part: np.square(part, out=part))[0] == pytest.approx(squared)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,16 @@
 """Fields as sums of the Laplacian's eigenfunctions: waves along a periodic axis, cosines between walls."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from scipy import fft
+
+from automoose_spinodal.slabs import Slabs, cut
+
+T = TypeVar("T")
 
 
 class Basis:
@@ -13,10 +18,13 @@ class Basis:
 
     Nodes, of which there are n + 1 between walls, are for input and output. Stepping samples the same series at the n
     cell centres, where the cosine transform costs half as much.
+
+    A transform has two passes, each in slabs that stay in the cache: one along the first axis, and one along the rest.
     """
 
     def __init__(self, size: Sequence[float], cells: Sequence[int], periodic: Sequence[bool], threads: int = 1) -> None:
-        self.size, self.cells, self.periodic, self.threads = tuple(size), tuple(cells), tuple(periodic), threads
+        self.size, self.cells, self.periodic, self.slabs = tuple(size), tuple(cells), tuple(periodic), Slabs(threads)
+        self._rest = range(1, len(cells))
         self.waves = [axis for axis, wraps in enumerate(periodic) if wraps]
         self.walls = [axis for axis, wraps in enumerate(periodic) if not wraps]
         self.spacing = [length / count for length, count in zip(size, cells, strict=True)]
@@ -41,24 +49,26 @@ class Basis:
         return weights
 
     def forward(self, values: np.ndarray, on_nodes: bool = False) -> np.ndarray:
-        if self.walls:
-            values = fft.dctn(values, 1 if on_nodes else 2, axes=self.walls, norm="forward", workers=self.threads)
-            values = values[tuple(map(slice, self.cells))]
-        if self.waves:
-            waves = fft.rfftn(values, axes=self.waves, norm="forward", workers=self.threads)
-            return np.ascontiguousarray(waves).view(values.dtype)
-        return np.ascontiguousarray(values)
+        return self._finish(
+            self.slabs.apply(lambda slab: self._forward(slab, self._rest, on_nodes), values, 0), on_nodes
+        )
 
     def inverse(self, coefficients: np.ndarray, on_nodes: bool = False) -> np.ndarray:
-        values = coefficients
-        if self.waves:
-            waves = coefficients.view(np.result_type(coefficients, np.complex64))
-            counts = [self.cells[axis] for axis in self.waves]
-            values = fft.irfftn(waves, counts, axes=self.waves, norm="forward", workers=self.threads)
-        if self.walls:
-            counts = [self.cells[axis] + on_nodes for axis in self.walls]
-            values = fft.idctn(values, 1 if on_nodes else 2, counts, self.walls, "forward", workers=self.threads)
-        return values
+        halfway = self._begin(coefficients, on_nodes)
+        return self.slabs.apply(lambda slab: self._inverse(slab, self._rest, on_nodes), halfway, 0)
+
+    def through(self, coefficients: np.ndarray, change: Callable[[slice, np.ndarray], T]) -> tuple[np.ndarray, list[T]]:
+        """The coefficients once `change(rows, values)` has changed each slab of values in place, and its results."""
+        halfway = self._begin(coefficients)
+
+        def there_and_back(first: int, last: int) -> T:
+            values = self._inverse(halfway[first:last], self._rest)
+            result = change(slice(first, last), values)
+            halfway[first:last] = self._forward(values, self._rest)
+            return result
+
+        results = self.slabs.run(there_and_back, cut(len(halfway), math.prod(self.cells)))
+        return self._finish(halfway), results
 
     def derivative(self, nodes: np.ndarray, axis: int) -> np.ndarray:
         values = np.moveaxis(nodes, axis, -1)
@@ -75,6 +85,31 @@ class Basis:
     @cached_property
     def _gradient_weights(self) -> np.ndarray:
         return (self.weights * self.wavenumber_squared).ravel()
+
+    def _begin(self, coefficients: np.ndarray, on_nodes: bool = False) -> np.ndarray:
+        series = coefficients.view(np.result_type(coefficients, np.complex64)) if self.waves else coefficients
+        return self.slabs.apply(lambda slab: self._inverse(slab, [0], on_nodes), series, 1)
+
+    def _finish(self, halfway: np.ndarray, on_nodes: bool = False) -> np.ndarray:
+        series = self.slabs.apply(lambda slab: self._forward(slab, [0], on_nodes), halfway, 1)
+        return np.ascontiguousarray(series).view(series.real.dtype)
+
+    def _forward(self, values: np.ndarray, axes: Sequence[int], on_nodes: bool = False) -> np.ndarray:
+        for axis in reversed(axes):
+            if axis in self.walls:
+                values = fft.dct(values, 1 if on_nodes else 2, axis=axis, norm="forward")
+                values = values[*[slice(None)] * axis, : self.cells[axis]]
+            else:
+                values = (fft.rfft if axis == self.waves[-1] else fft.fft)(values, axis=axis, norm="forward")
+        return values
+
+    def _inverse(self, values: np.ndarray, axes: Sequence[int], on_nodes: bool = False) -> np.ndarray:
+        for axis in axes:
+            if axis in self.walls:
+                values = fft.idct(values, 1 if on_nodes else 2, self.cells[axis] + on_nodes, axis, "forward")
+            else:
+                values = (fft.irfft if axis == self.waves[-1] else fft.ifft)(values, self.cells[axis], axis, "forward")
+        return values
 
     def _wavenumbers(self, axis: int) -> np.ndarray:
         if axis in self.walls:

@@ -1,5 +1,7 @@
 """The `automoose` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import sys
 
 import click
@@ -36,6 +38,7 @@ def automoose() -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # There is no point in searching for garbage on the way out.
     as_json = "--json" in sys.argv
     try:
         sys.exit(automoose.main(prog_name="automoose", standalone_mode=False))

@@ -13,10 +13,10 @@ from automoose_grain.engine.colouring import colour
 from automoose_grain.engine.snapshot import Snapshot
 from automoose_grain.engine.sparse import Entries, SparseFields
 from automoose_grain.engine.stepping import Clock, Stepper
-from automoose_grain.engine.team import Team
 from automoose_grain.engine.tiling import Tiling
 from automoose_moose.engine.grid import Grid
 from automoose_moose.engine.model import Simulation
+from automoose_moose.engine.team import Team
 
 if TYPE_CHECKING:
     from automoose_grain.engine.model import GrainEquations

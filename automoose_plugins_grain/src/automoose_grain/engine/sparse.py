@@ -9,8 +9,8 @@ import numpy as np
 
 from automoose_grain.engine import kernels, listing, wavefront
 from automoose_grain.engine.coefficients import Coefficients
-from automoose_grain.engine.team import Team
-from automoose_grain.engine.tiling import CELLS, FIRST_ENTRY, NOBODY, ONES, ZEROS, Tiling, spans, tile_shape
+from automoose_grain.engine.tiling import CELLS, FIRST_ENTRY, NOBODY, ONES, ZEROS, Tiling, divide, spans, tile_shape
+from automoose_moose.engine.team import Team
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class SparseFields:
 
         def gather(first: int, last: int) -> np.ndarray:
             listed = np.empty((room, 2), np.int32)
-            return listed[: listing.gather(first, last, *known, counts, owner, listed)]
+            return listed[: listing.gather(first, last, *known, counts, owner, listed)].copy()
 
         self._take(owner, counts, *np.concatenate(self.team.run(gather, self._ranges)).T)
         return min(lowest), max(highest)
@@ -88,7 +88,7 @@ class SparseFields:
     def step(self, weights: np.ndarray) -> None:
         """One stage for each row of `weights`."""
         slab = self.tiling.count // self.tiling.shape[0]
-        cuts = tuple(first // self.tiling.shape[-1] for first, _ in self._ranges[1:])
+        cuts = tuple(first // self.tiling.shape[-1] for first, _ in divide(self.start, self.team.threads, 1)[1:])
         for jobs, ranges in wavefront.phases(self.tiling, len(weights), cuts):
             self.team.run(kernels.step, ranges, jobs, self.start, self.links, self.values, self._spare, weights, slab)
         if len(weights) % 2:
@@ -166,7 +166,7 @@ class SparseFields:
         self.start = np.concatenate([[FIRST_ENTRY], counts], dtype=np.int32).cumsum(dtype=np.int32)
         self.grain, source = (np.concatenate([[NOBODY] * FIRST_ENTRY, a], dtype=np.int32) for a in (grain, source))
         self.links = np.empty((len(self.grain), 2 * self.tiling.dim), np.int32)
-        self._ranges = self.team.divide(self.start)
+        self._ranges = divide(self.start, self.team.threads)
         roomy = len(self._spare) >= len(self.grain)
         moved = self._spare = self._spare if roomy else self._allocate(len(self.grain))
         self._run(listing.move, self.owner, self.grain, self.tiling.adjacent, source, self.values, moved, self.links)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from math import ceil, prod
 
 import numpy as np
@@ -10,6 +11,8 @@ CELLS = 64
 WALL = -1  # in place of the tile or entry beyond a face
 NOBODY = -1  # in place of a grain
 ZEROS, ONES, FIRST_ENTRY = 0, 1, 2  # two constant entries stand for a field wherever it is not stored
+# Waking a thread takes about as long as stepping a few thousand entries.
+ENTRIES_WORTH_A_THREAD = 8000
 
 
 def tile_shape(dim: int) -> tuple[int, ...]:
@@ -94,6 +97,13 @@ def whole_tiles(cells: tuple[float, ...]) -> tuple[int, ...]:
     """Cell counts rounded up to whole tiles."""
     edge = tile_shape(len(cells))[0]
     return tuple(edge * max(1, ceil(n / edge - 1e-9)) for n in cells)
+
+
+def divide(start: np.ndarray, threads: int, each: int = 8) -> list[tuple[int, int]]:
+    """Ranges of tiles with equal numbers of entries: up to `each` for every thread that is worth using."""
+    shares = min(max(int(start[-1]) // ENTRIES_WORTH_A_THREAD, 1), threads * each if threads > 1 else 1)
+    cuts = np.searchsorted(start, [start[-1] // shares * share for share in range(1, shares)])
+    return list(pairwise([0, *cuts.tolist(), len(start) - 1]))
 
 
 def spans(firsts: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -6,8 +6,8 @@ import numpy as np
 
 from automoose_grain.engine.kernels import Array, kernel
 from automoose_grain.engine.sparse import Entries
-from automoose_grain.engine.team import Team
-from automoose_grain.engine.tiling import CELLS, NOBODY, Tiling, spans, tile_shape
+from automoose_grain.engine.tiling import CELLS, NOBODY, Tiling, divide, spans, tile_shape
+from automoose_moose.engine.team import Team
 
 
 def voronoi_entries(tiling: Tiling, centres: Array, width: float, team: Team) -> Entries:
@@ -27,7 +27,7 @@ def voronoi_entries(tiling: Tiling, centres: Array, width: float, team: Team) ->
         most = counts.max()
         _paint(first, last, start, grain, *geometry, float(width), np.empty((most, 4)), np.empty(most, int), values)
 
-    team.run(paint, team.divide(start))
+    team.run(paint, divide(start, team.threads))
     return Entries(owner, counts, grain, values.reshape(-1, *tile_shape(tiling.dim)))
 
 

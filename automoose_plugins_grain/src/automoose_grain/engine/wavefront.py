@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from automoose_grain.engine.tiling import WALL, Tiling
+from automoose_moose.engine.team import evenly
 
 # In 3-D the front sweeps along x in bands of this many rows, since a whole plane may not fit in cache.
 BAND = 10
@@ -39,8 +40,4 @@ def phases(tiling: Tiling, stages: int, cuts: tuple[int, ...]) -> list[Phase]:
     jobs = np.column_stack([stage_of, row_of * length, (row_of + 1) * length])[order]
     bounds = np.searchsorted(thread.ravel()[order], range(threads + 1)).tolist()
     seams = [jobs[bounds[-1] :][jobs[bounds[-1] :, 0] == stage] for stage in range(1, stages)]
-    return [(jobs, list(pairwise(bounds))), *((seam, _evenly(len(seam), threads)) for seam in seams if len(seam))]
-
-
-def _evenly(count: int, threads: int) -> list[tuple[int, int]]:
-    return list(pairwise(count * share // threads for share in range(threads + 1)))
+    return [(jobs, list(pairwise(bounds))), *((seam, evenly(len(seam), threads)) for seam in seams if len(seam))]

@@ -4,14 +4,16 @@ Everything here is scaled so that kappa, the mobility at the mean and the finest
 then serves whatever units the input uses.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from automoose_spinodal.basis import Basis
-from automoose_spinodal.engine.slabs import Slabs
+from automoose_spinodal.engine import loops
 from automoose_spinodal.engine.table import Table
 from automoose_spinodal.mixture import Mixture
+from automoose_spinodal.slabs import cut
 
 
 class Stiffness(NamedTuple):
@@ -34,8 +36,8 @@ class Stiffness(NamedTuple):
 class Rate:
     """dc/dt for a constant mobility, at the cost of two transforms."""
 
-    def __init__(self, mixture: Mixture, basis: Basis, slabs: Slabs, span: tuple[float, float], dtype: type) -> None:
-        self.basis, self.slabs = basis, slabs
+    def __init__(self, mixture: Mixture, basis: Basis, span: tuple[float, float], dtype: type) -> None:
+        self.basis, self.slabs = basis, basis.slabs
         self.length = min(basis.spacing)
         self.mobility = float(mixture.mobility(c=mixture.mean)) or float(mixture.mobility(c=np.linspace(*span)).max())
         self.time_unit = self.length**4 / (self.mobility * mixture.kappa)
@@ -46,33 +48,24 @@ class Rate:
         self.potential = Table(
             lambda u: (mixture.potential(c=mixture.mean + u) - at_mean) / unit, self.lower, self.upper, dtype
         )
+        self._factor = -self.k2
 
     def __call__(self, coefficients: np.ndarray) -> tuple[np.ndarray, Stiffness]:
-        u = self.basis.inverse(coefficients)
-        lowest, highest = self._look_up(self.potential, u, out=u)
-        rate = self.basis.forward(u)
-
-        def diffuse(slab: slice) -> None:
-            part, k2 = rate[slab], self.k2[slab]
-            part += k2 * coefficients[slab]
-            part *= k2
-            np.negative(part, out=part)
-
-        self.slabs.map(diffuse, rate.shape)
+        rate, lowest, highest = self._potential(coefficients)
         slopes = self.potential.slopes[self.potential.pieces_between(lowest, highest)]
         return rate, Stiffness(lowest, highest, 1.0, 1.0, *_extremes(slopes))
 
-    def _look_up(self, table: Table, u: np.ndarray, out: np.ndarray) -> tuple[float, float]:
-        """Fill `out`, which may be `u`, and return the range of `u`."""
+    def _potential(self, coefficients: np.ndarray) -> tuple[np.ndarray, float, float]:
+        """The chemical potential's coefficients times `_factor`, and the range of c - mean."""
+        potential, ranges = self.basis.through(coefficients, self._look_up)
+        self.slabs.map(loops.add_gradient_energy, [potential, coefficients, self.k2, self._factor])
+        lowest, highest = zip(*ranges, strict=True)
+        return potential, min(lowest), max(highest)
 
-        def look_up(slab: slice) -> tuple[float, float]:
-            part = u[slab]
-            extremes = _extremes(part)
-            table(part, out[slab])
-            return extremes
-
-        lowest, highest = zip(*self.slabs.map(look_up, u.shape), strict=True)
-        return min(lowest), max(highest)
+    def _look_up(self, rows: slice, u: np.ndarray) -> tuple[float, float]:
+        extremes = _extremes(u)
+        self.potential.apply(u)
+        return extremes
 
 
 class VariableMobilityRate(Rate):
@@ -83,8 +76,8 @@ class VariableMobilityRate(Rate):
     operator stays symmetric, so energy can only fall.
     """
 
-    def __init__(self, mixture: Mixture, basis: Basis, slabs: Slabs, span: tuple[float, float], dtype: type) -> None:
-        super().__init__(mixture, basis, slabs, span, dtype)
+    def __init__(self, mixture: Mixture, basis: Basis, span: tuple[float, float], dtype: type) -> None:
+        super().__init__(mixture, basis, span, dtype)
         self.root_mobility = Table(
             lambda u: np.maximum(mixture.mobility(c=mixture.mean + u) / self.mobility, 0) ** 0.25,
             self.lower,
@@ -94,38 +87,38 @@ class VariableMobilityRate(Rate):
         self._mobilities = ((self.root_mobility.values[1:] + self.root_mobility.values[:-1]) / 2) ** 4
         self._diffusivities = self._mobilities * self.potential.slopes
         symbol = sum((2 / h * np.sin(k * h / 2)) ** 2 for k, h in zip(basis.wavenumbers, basis.spacing, strict=True))
-        self.filter: np.ndarray = np.sqrt(basis.wavenumber_squared / np.where(symbol, symbol, 1)).astype(dtype)
+        self._factor = np.sqrt(basis.wavenumber_squared / np.where(symbol, symbol, 1)).astype(dtype)
+        weights = (self.length / (4 * np.array(basis.spacing))) ** 2
+        along = weights[-1] * np.array([1, basis.periodic[-1]])
+        self._faces = _rows_beside(basis), weights[:-1].repeat(2).astype(dtype), along.astype(dtype)
+        self._roots: np.ndarray = np.empty(basis.cells, dtype)
 
     def __call__(self, coefficients: np.ndarray) -> tuple[np.ndarray, Stiffness]:
-        u = self.basis.inverse(coefficients)
-        roots = np.empty_like(u)
-        lowest, highest = self._look_up(self.root_mobility, u, out=roots)
-        self._look_up(self.potential, u, out=u)
-        potential = self.basis.forward(u)
-        potential += self.k2 * coefficients
-        potential *= self.filter
-        rate = self.basis.forward(self._divergence(roots, self.basis.inverse(potential)))
-        rate *= self.filter
+        potential, lowest, highest = self._potential(coefficients)
+        inflow = np.empty_like(self._roots)
+        rows = [field.reshape(-1, field.shape[-1]) for field in (self._roots, self.basis.inverse(potential), inflow)]
+        self.slabs.run(loops.divergence, cut(len(rows[0]), inflow.size), *rows, *self._faces)
+        rate = self.basis.forward(inflow)
+        rate *= self._factor
         present = self.potential.pieces_between(lowest, highest)
         mobilities, diffusivities = _extremes(self._mobilities[present]), _extremes(self._diffusivities[present])
         return rate, Stiffness(lowest, highest, *mobilities, *diffusivities)
 
-    def _divergence(self, roots: np.ndarray, potential: np.ndarray) -> np.ndarray:
-        """Faces average M's fourth root: near the geometric mean, yet open where M is zero on one side only."""
-        total = np.zeros_like(potential)
-        for axis, spacing in enumerate(self.basis.spacing):
-            flux, face = np.roll(potential, -1, axis), np.roll(roots, -1, axis)
-            flux -= potential
-            face += roots
-            face *= face
-            face *= self.length / (4 * spacing)
-            flux *= face
-            flux *= face
-            if axis in self.basis.walls:
-                np.moveaxis(flux, axis, 0)[-1] = 0
-            total += flux
-            total -= np.roll(flux, 1, axis)
-        return total
+    def _look_up(self, rows: slice, u: np.ndarray) -> tuple[float, float]:
+        self._roots[rows] = u
+        self.root_mobility.apply(self._roots[rows])
+        return super()._look_up(rows, u)
+
+
+def _rows_beside(basis: Basis) -> np.ndarray:
+    """[row, 2 * axis + side] for the rows along the last axis. At a wall it is the row itself, so nothing flows."""
+    rows = np.arange(math.prod(basis.cells[:-1])).reshape(basis.cells[:-1])
+    beside = [
+        rows.take(np.arange(count) + shift, axis, mode="wrap" if basis.periodic[axis] else "clip")
+        for axis, count in enumerate(rows.shape)
+        for shift in (-1, 1)
+    ]
+    return np.array(beside, int).reshape(-1, rows.size).T.copy()
 
 
 def _extremes(values: np.ndarray) -> tuple[float, float]:

@@ -14,7 +14,6 @@ from automoose_moose.engine.model import Simulation, SolveFailed
 from automoose_moose.expressions import Expression
 from automoose_spinodal.basis import Basis
 from automoose_spinodal.engine.rate import Rate, VariableMobilityRate
-from automoose_spinodal.engine.slabs import Slabs
 from automoose_spinodal.engine.stepper import Stepper
 from automoose_spinodal.mixture import Mixture
 from automoose_spinodal.sizing import SINGLE_PRECISION_TOLERANCE
@@ -35,14 +34,13 @@ class CahnHilliard(Simulation):
                 kind="not_a_number",
             )
         self.names, self.grid = names, grid
-        self.slabs = Slabs(grid.cells, threads)
-        self.basis = Basis(grid.size, grid.cells, grid.periodic, self.slabs.threads)
+        self.basis = Basis(grid.size, grid.cells, grid.periodic, threads)
         coefficients = self.basis.forward(np.asarray(start, dtype=float), on_nodes=True)
         self.mixture = replace(mixture, mean=float(coefficients.flat[0]))
         coefficients.flat[0] = 0
         dtype = np.float32 if tolerance >= SINGLE_PRECISION_TOLERANCE else np.float64
         kind = VariableMobilityRate if mixture.mobility.constant is None else Rate
-        rate = kind(self.mixture, self.basis, self.slabs, _reachable(mixture, start), dtype)
+        rate = kind(self.mixture, self.basis, _reachable(mixture, start), dtype)
         self.stepper = Stepper(rate, coefficients.astype(dtype), tolerance)
         # Between walls the series lacks the nodes' shortest wave, so a sharp start is reported as it was given.
         self.composition = start
@@ -78,22 +76,20 @@ class CahnHilliard(Simulation):
 
     @cached_property
     def coefficients(self) -> np.ndarray:
-        return self.stepper.now()
+        coefficients = self.stepper.now()
+        coefficients.flat[0] = self.mixture.mean
+        return coefficients
 
     @cached_property
     def composition(self) -> np.ndarray:
-        values = self.basis.inverse(self.coefficients, on_nodes=True)
-        values += self.mixture.mean
-        return values
+        return self.basis.inverse(self.coefficients, on_nodes=True)
 
     def _forget(self) -> None:
         for name in ("coefficients", "composition"):
             vars(self).pop(name, None)
 
     def _of_composition(self, expression: Expression) -> np.ndarray:
-        c, values = self.composition, np.empty(self.composition.shape)
-        self.slabs.map(lambda slab: np.copyto(values[slab], expression(c=c[slab])), c.shape)
-        return values
+        return self.basis.slabs.apply(lambda c: expression(c=c), self.composition, 0)
 
 
 def _reachable(mixture: Mixture, start: np.ndarray) -> tuple[float, float]:

@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from automoose_moose.engine.model import SolveFailed
+from automoose_spinodal.engine import loops
 from automoose_spinodal.engine.rate import Rate, Stiffness
 
 # A mode is stable if its diagonal is at least 3/4 of its Jacobian.
@@ -38,6 +39,7 @@ class Stepper:
     def __init__(self, rate: Rate, coefficients: np.ndarray, tolerance: float) -> None:
         self.rate_of, self.tolerance = rate, tolerance
         self.coefficients, self.change = coefficients, np.zeros_like(coefficients)
+        self._spare = np.empty_like(coefficients), np.empty_like(coefficients)
         self.rate, self.stiffness = rate(coefficients)
         self.last_rate = self.rate
         norm = math.sqrt(_square(coefficients))
@@ -57,8 +59,9 @@ class Stepper:
 
     def now(self) -> np.ndarray:
         """The coefficients at the time asked for, in double precision."""
-        coefficients = np.multiply(self.change, -self.ahead / self.last_dt, dtype=float)
-        coefficients += self.coefficients
+        coefficients = np.empty(self.coefficients.shape)
+        arrays = [self.coefficients, self.change, coefficients]
+        self.rate_of.slabs.map(loops.interpolate, arrays, self.ahead / self.last_dt)
         return coefficients
 
     def state(self) -> dict[str, Any]:
@@ -71,15 +74,19 @@ class Stepper:
         self.stiffness = Stiffness(*state["stiffness"].tolist())
 
     def _step(self, dtmax: float) -> None:
-        left_range, products = False, self._products()
+        left_range, (coefficients, change) = False, self._spare
+        # The metric is that in which energy falls steepest.
+        arrays = [self.rate_of.metric, self.change, self.rate, self.last_rate]
+        products = self.rate_of.slabs.add_up(loops.products, arrays)
         for _ in range(MOST_REJECTIONS):
             dt = min(self.dt, dtmax)
-            coefficients, change, error = self._attempt(dt, products)
+            error = self._attempt(dt, products)
             self.dt = dt * min(max(0.85 * (error + 1e-9) ** -0.4, 0.3), LARGEST_GROWTH)
             if not error < 1.5:
                 continue
             rate, stiffness = self.rate_of(coefficients)
             if self._is_in_range(stiffness) or not self._is_in_range(self.stiffness):
+                self._spare = self.coefficients, self.change
                 self.coefficients, self.change, self.last_dt = coefficients, change, dt
                 self.last_rate, self.rate, self.stiffness = self.rate, rate, stiffness
                 return
@@ -96,63 +103,27 @@ class Stepper:
     def _is_in_range(self, stiffness: Stiffness) -> bool:
         return self.rate_of.lower < stiffness.lowest and stiffness.highest < self.rate_of.upper
 
-    def _attempt(self, dt: float, products: list[float]) -> tuple[np.ndarray, np.ndarray, float]:
-        """The next coefficients, their change, and the error as a share of the tolerance."""
+    def _attempt(self, dt: float, products: list[float]) -> float:
+        """Put the next coefficients and their change in `_spare`. Returns the error as a share of the tolerance."""
         ratio = dt / self.last_dt
         lead, lag = (1 + 2 * ratio) / (1 + ratio), ratio**2 / (1 + ratio)
         itself, with_rate, with_last_rate = products
         resistance = lead * itself - dt * (with_rate - with_last_rate)
         carry = (dt * with_rate + lag * itself) / resistance if resistance > 0 else ratio
-        slowest = self.stiffness.least_mobility / (self.stiffness.mobility or 1.0)
-        coefficients, change = np.empty_like(self.coefficients), np.empty_like(self.change)
-
-        def attempt(slab: slice) -> tuple[float, float]:
-            diagonal, last = self._diagonal(self.rate_of.k2[slab], dt, lead), self.change[slab]
-            residual = self.rate[slab] * (dt * (1 + carry))
-            residual -= self.last_rate[slab] * (dt * carry)
-            residual -= last * (lead * carry - lag)
-            correction = residual / diagonal
-            np.multiply(last, carry, out=change[slab])
-            change[slab] += correction
-            np.add(self.coefficients[slab], change[slab], out=coefficients[slab])
-            if slowest < 1:
-                # Where the mobility is least, little heals an error, so it is weighed with that mobility.
-                correction = residual / (np.maximum(diagonal - lead, 0) * slowest + lead)
-            correction += last * (carry - ratio)
-            return _square(correction), _square(coefficients[slab])
-
-        error, norm = map(sum, zip(*self.rate_of.slabs.map(attempt, change.shape), strict=True))
+        residual = dt * (1 + carry), dt * carry, lead * carry - lag
+        weights = np.array([*residual, carry, carry - ratio, *self._diagonal(dt, lead)], self.change.dtype)
+        arrays = [self.rate_of.k2, self.rate, self.last_rate, self.coefficients, self.change, *self._spare]
+        error, norm = self.rate_of.slabs.add_up(loops.attempt, arrays, weights)
         share = min(max(self.stiffness.spread, LINEAR_SHARE), 1)
-        return coefficients, change, share * math.sqrt(error / max(norm, self.least_norm**2)) / self.tolerance
+        return share * math.sqrt(error / max(norm, self.least_norm**2)) / self.tolerance
 
-    def _products(self) -> list[float]:
-        """Of the last change with itself and with the last two rates, in the metric in which energy falls steepest."""
-
-        def products(slab: slice) -> list[float]:
-            weighted = self.change[slab] * self.rate_of.metric[slab]
-            return [_dot(weighted, other[slab]) for other in (self.change, self.rate, self.last_rate)]
-
-        return list(map(sum, zip(*self.rate_of.slabs.map(products, self.change.shape), strict=True)))
-
-    def _diagonal(self, k2: np.ndarray, dt: float, lead: float) -> np.ndarray:
-        """The implicit operator, raised to the stability bound in just those modes that need it."""
-        _, _, _, mobility, least, greatest = self.stiffness
+    def _diagonal(self, dt: float, lead: float) -> tuple[float, ...]:
+        """The terms of the implicit operator, and of the bound to which it is raised in the modes that need it."""
+        _, _, least_mobility, mobility, least, greatest = self.stiffness
         implicit = min(greatest, max(least, 0))
-        diagonal = k2 * (dt * mobility)
-        diagonal += dt * implicit
-        diagonal *= k2
-        diagonal += lead
-        if greatest > implicit:
-            bound = k2 * (dt * (greatest - implicit))
-            bound += diagonal
-            bound *= STABILITY
-            np.maximum(diagonal, bound, out=diagonal)
-        return diagonal
+        bound = dt * (greatest - implicit), STABILITY if greatest > implicit else 1
+        return lead, dt * mobility, dt * implicit, *bound, least_mobility / (mobility or 1.0)
 
 
 def _square(values: np.ndarray) -> float:
-    return _dot(values, values)
-
-
-def _dot(first: np.ndarray, second: np.ndarray) -> float:
-    return float(np.vdot(first, second))
+    return float(np.vdot(values, values))

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from automoose_spinodal.engine import loops
+
 KNOTS = 2**15
 
 
@@ -22,14 +24,12 @@ class Table:
         self.values = function(self.knots)
         self.slopes = np.diff(self.values) / self.step
         intercepts = (self.values[:-1] * self.knots[1:] - self.values[1:] * self.knots[:-1]) / self.step
-        self._pieces = (intercepts + 1j * self.slopes).astype(np.result_type(dtype, np.complex64))
+        self._pieces: np.ndarray = np.column_stack([intercepts, self.slopes]).astype(dtype)
+        self._placing = dtype(1 / self.step), dtype(self.first)
 
-    def __call__(self, u: np.ndarray, out: np.ndarray) -> None:
-        position = u * (1 / self.step)
-        position -= self.first
-        pieces = self._pieces.take(position.astype(np.intp), mode="clip")
-        np.multiply(pieces.imag, u, out=out)
-        out += pieces.real
+    def apply(self, u: np.ndarray) -> None:
+        """In place, to a contiguous array."""
+        loops.look_up(u.ravel(), self._pieces, *self._placing)
 
     def pieces_between(self, lower: float, upper: float) -> slice:
         first, last = (min(max(int(u / self.step - self.first), 0), len(self.slopes) - 1) for u in (lower, upper))

@@ -1,6 +1,8 @@
 """`automoose-solve`: the embedded engine, with MOOSE's command line."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -59,6 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _arguments(argv)
     # Nothing here is linear algebra, and starting those libraries' threads costs more than a short run's steps.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # Searching numba's objects for garbage on the way out takes longer than a short run.
     try:
         _solve(arguments)
     except NeedsInput as error:
