@@ -14,10 +14,23 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import httpx
 
 LOOK_SECONDS = 0.5
+
+
+@contextmanager
+def serving(runs: str) -> Iterator[str]:
+    """The address of a server on that folder."""
+    argv = [sys.executable, "-m", "automoose", "serve", "--port", "0", "--runs-dir", runs]
+    with subprocess.Popen(argv, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stderr.readline().split()[-1].rstrip("/")
+        finally:
+            server.terminate()
 
 
 async def submit_and_follow(url: str, number: int, latencies: list[float]) -> str:
@@ -49,13 +62,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clients", type=int, default=50)
     clients = parser.parse_args().clients
-    with tempfile.TemporaryDirectory() as runs:
-        argv = [sys.executable, "-m", "automoose", "serve", "--port", "0", "--runs-dir", runs]
-        with subprocess.Popen(argv, stderr=subprocess.PIPE, text=True) as server:
-            try:
-                asyncio.run(measure(server.stderr.readline().split()[-1], clients))
-            finally:
-                server.terminate()
+    with tempfile.TemporaryDirectory() as runs, serving(runs) as url:
+        asyncio.run(measure(url, clients))
 
 
 if __name__ == "__main__":

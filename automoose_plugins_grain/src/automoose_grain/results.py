@@ -65,8 +65,8 @@ def observe(input: Input, folder: Path) -> Observed:
 
     single = stated.start == "single" and count.max() <= 2
     if single:
-        size = np.interp(time, *_diameter_of_the_smaller(history, dimension))
-        fit = kinetics.fit_shrinking(*_diameter_of_the_smaller(history, dimension), stated.width)
+        times, diameters = _diameter_of_the_smaller(history, dimension)
+        size, fit = np.interp(time, times, diameters), kinetics.fit_shrinking(times, diameters, stated.width)
     else:
         size = np.sqrt(kinetics.squared_size(count, stated.volume, dimension))
         fit = kinetics.fit_growth(time, count, stated.volume, dimension, stated.reduced_mobility)

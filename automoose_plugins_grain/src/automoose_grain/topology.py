@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,34 +37,48 @@ class GrainMap:
         return np.sum([self._flow_in_sections(a, b) * weights[3 - a - b] for a, b in combinations(range(3), 2)], axis=0)
 
     def _flow_in_sections(self, first: int, second: int) -> Floats:
-        low, high = self._neighbours(self.labels, first)
-        squares = [*self._neighbours(low, second), *self._neighbours(high, second)]
-        mixed = (squares[0] != squares[1]) | (squares[0] != squares[2]) | (squares[0] != squares[3])
-        corners = np.stack([square[mixed] for square in squares])
-        alike = (corners[:, None] == corners[None]).sum(axis=0)
-        at_junction = (1 / alike).sum(axis=0) > 2.5
+        squares = self._squares(first, second)
+        a, b, c, d = squares
+        # A boundary that runs straight through a square adds nothing.
+        places = np.unravel_index(np.flatnonzero(((a != b) | (c != d)) & ((a != c) | (b != d))), a.shape)
+        corners = np.stack([square[places] for square in squares])
+        alike = (corners[:, None] == corners[None]).sum(axis=0, dtype=np.int8)
+        at_junction = alike.sum(axis=0, dtype=np.int8) < 8
         # A grain that holds one cell of a square turns left there, and one that holds three turns right.
-        turns = np.select([alike == 1, alike == 3], [1.0, -1 / 3])
+        turns = np.array([0, 1, 0, -1 / 3])[alike]
         weights = np.pi / 3 * at_junction / alike - np.pi / 2 * turns
-        return np.bincount(corners.ravel(), weights.ravel(), minlength=self.labels.max() + 1).astype(float)
-
-    def _neighbours(self, labels: Labels, axis: int) -> tuple[Labels, Labels]:
-        if self.periodic[axis]:
-            return labels, np.roll(labels, -1, axis)
-        before = (slice(None),) * axis
-        return labels[(*before, slice(None, -1))], labels[(*before, slice(1, None))]
+        return np.bincount(corners.ravel(), weights.ravel(), minlength=self._count).astype(float)
 
     @cached_property
     def intercepts(self) -> Floats:
         """Boundaries crossed per length of line, along each axis and each diagonal between two axes."""
-        densities = [
-            np.not_equal(*self._neighbours(self.labels, axis)).mean() / step for axis, step in enumerate(self.spacing)
-        ]
+        pairs = [(self._shifted({axis: 0}), self._shifted({axis: 1}), step) for axis, step in enumerate(self.spacing)]
         for first, second in combinations(range(self.labels.ndim), 2):
-            low, high = (self._neighbours(side, second) for side in self._neighbours(self.labels, first))
-            step = np.hypot(self.spacing[first], self.spacing[second])
-            densities += [(low[0] != high[1]).mean() / step, (low[1] != high[0]).mean() / step]
-        return np.array(densities)
+            a, b, c, d = self._squares(first, second)
+            step = float(np.hypot(self.spacing[first], self.spacing[second]))
+            pairs += [(a, d, step), (b, c, step)]
+        return np.array([np.count_nonzero(one != other) / one.size / step for one, other, step in pairs])
+
+    def _squares(self, first: int, second: int) -> list[Labels]:
+        """The four cells of every 2 x 2 square in the plane of two axes."""
+        return [self._shifted({first: i, second: j}) for i, j in product((0, 1), repeat=2)]
+
+    def _shifted(self, by_axis: dict[int, int]) -> Labels:
+        """Of every two cells that are neighbours along those axes, the first (0) or the second (1)."""
+        parts = [slice(count) for count in self.labels.shape]
+        for axis, shift in by_axis.items():
+            parts[axis] = slice(1, None) if shift else slice(-1)
+        return self._wrapped[*parts]
+
+    @cached_property
+    def _wrapped(self) -> Labels:
+        """With the first layer again at the end of a periodic axis, and in as few bytes as will do."""
+        compact = self.labels.astype(np.min_scalar_type(self._count))
+        return np.pad(compact, [(0, int(wraps)) for wraps in self.periodic], mode="wrap")
+
+    @cached_property
+    def _count(self) -> int:
+        return int(self.labels.max()) + 1
 
 
 def ancestors(earlier: Labels, later: Labels) -> NDArray[np.intp]:

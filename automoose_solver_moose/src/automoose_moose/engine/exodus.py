@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from automoose_moose.engine.backlog import Backlog
 from automoose_moose.engine.grid import Grid
 from automoose_moose.engine.mesh import CORNERS
 from automoose_moose.engine.outputs import Output
@@ -26,8 +27,10 @@ ELEMENTS = {1: "EDGE2", 2: "QUAD4", 3: "HEX8"}
 
 
 class ExodusWriter:
-    def __init__(self, output: Output, problem: Problem, grid: Grid) -> None:
-        self.output, self.grid, self.schedule = output, grid, problem.schedule
+    """netCDF serves one thread at a time, so the writers of a run share one `backlog`."""
+
+    def __init__(self, output: Output, problem: Problem, grid: Grid, backlog: Backlog) -> None:
+        self.output, self.grid, self.schedule, self.backlog = output, grid, problem.schedule, backlog
         names = output.shown(problem.fields, problem.root, "Variables|AuxVariables")
         self.names = {
             "nod": [name for name in names if problem.fields[name] == "node"],
@@ -65,25 +68,33 @@ class ExodusWriter:
         self.file.set_auto_maskandscale(False)
 
     def state(self) -> np.ndarray:
+        self.backlog.wait()
         return np.array([self.frames, self.last_time])
 
     def close(self) -> None:
-        self.file.close()
+        self.backlog.add(self.file.close)
+        self.backlog.wait()
 
     def write(self, now: Snapshot, stop: Stop, last: bool) -> None:
         if not self.output.is_due(stop, last) or (self.is_thinned and not last and not self._is_spaced(stop.time)):
             return
-        for number, name in enumerate(self.names["nod"], start=1):
-            values = self.grid.at_corners(now.field(name, keep=False).astype(np.float32, copy=False))
-            self.file[f"vals_nod_var{number}"][self.frames] = values.ravel()
-        for number, name in enumerate(self.names["elem"], start=1):
-            values = self.grid.at_centres(now.field(name, keep=False))
-            self.file[f"vals_elem_var{number}eb1"][self.frames] = values.astype(np.float32, copy=False).ravel()
-        if self.names["glo"]:
-            self.file["vals_glo_var"][self.frames] = [now.value(name) for name in self.names["glo"]]
-        self.file["time_whole"][self.frames] = now.time
-        self.file.sync()
+        places = {"nod": ("vals_nod_var{}", self.grid.at_corners), "elem": ("vals_elem_var{}eb1", self.grid.at_centres)}
+        for kind, (variable, place) in places.items():
+            for number, name in enumerate(self.names[kind], start=1):
+                # A copy, since the simulation moves on meanwhile.
+                field = now.field(name, keep=False).astype(np.float32)
+                self.backlog.add(self._put_field, self.frames, variable.format(number), place, field)
+        self.backlog.add(self._end_frame, self.frames, now.time, [now.value(name) for name in self.names["glo"]])
         self.frames, self.last_time = self.frames + 1, now.time
+
+    def _put_field(self, frame: int, variable: str, place: Callable[[np.ndarray], Any], field: np.ndarray) -> None:
+        self.file[variable][frame] = place(field).ravel()
+
+    def _end_frame(self, frame: int, time: float, values: list[float]) -> None:
+        if values:
+            self.file["vals_glo_var"][frame] = values
+        self.file["time_whole"][frame] = time
+        self.file.sync()
 
     def _is_spaced(self, time: float) -> bool:
         """Whether a frame now leaves enough of them for the rest of the run."""

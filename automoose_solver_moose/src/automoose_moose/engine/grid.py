@@ -81,9 +81,11 @@ class Grid:
         for axis, wraps in enumerate(self.periodic):
             widths = [(2, 2) if other == axis else (0, 0) for other in range(self.dim)]
             padded = np.pad(field, widths, mode="wrap" if wraps else "symmetric")
-            near = _part(padded, axis, 1, -2) + _part(padded, axis, 2, -1)
-            field = (9 * near - _part(padded, axis, 0, -3) - _part(padded, axis, 3, None)) / 16
-        return np.clip(field, least, most)
+            field = _part(padded, axis, 1, -2) + _part(padded, axis, 2, -1)
+            field *= 9
+            field -= _part(padded, axis, 0, -3)
+            field -= _part(padded, axis, 3, None)
+        return np.clip(field / 16**self.dim, least, most)
 
     def from_corners(self, values: np.ndarray) -> np.ndarray:
         """Interpolate linearly from the corners of another division of the same box.

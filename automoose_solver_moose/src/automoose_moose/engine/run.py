@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from automoose_moose.engine.backlog import Backlog
 from automoose_moose.engine.checkpoints import Checkpoints
 from automoose_moose.engine.exodus import ExodusWriter
 from automoose_moose.engine.model import SolveFailed
@@ -37,8 +38,9 @@ class Run:
         self.held: dict[str, float] = {}
         self.checkpoints = Checkpoints(problem.root, checkpoint_seconds)
         self.summary = Path(f"{Path(problem.root.name).stem}_engine.json")
+        backlog = Backlog(threads)
         self.writers = [
-            CsvWriter(output, problem) if output.kind == "CSV" else ExodusWriter(output, problem, self.grid)
+            CsvWriter(output, problem) if output.kind == "CSV" else ExodusWriter(output, problem, self.grid, backlog)
             for output in problem.outputs
         ]
 

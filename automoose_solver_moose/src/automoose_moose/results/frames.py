@@ -59,9 +59,7 @@ class Frames:
     def field(self, name: str, index: int) -> np.ndarray:
         """At the centres of the grid's cells, indexed [x, y, z]."""
         if name in self.elemental:
-            values = self._read(name, index)
-            # MOOSE averages grain numbers over each element, which leaves some as 2.9999999999999996.
-            return np.rint(values) if np.allclose(values, np.rint(values), rtol=1e-13, atol=0) else values
+            return self._read(name, index)
         return self.grid.corners().at_centres(self.nodes(name, index))
 
     def nodes(self, name: str, index: int) -> np.ndarray:
@@ -84,7 +82,11 @@ class Frames:
                 return values.reshape((grid.corners() if is_nodal else grid).shape).astype(float)
             if self._lattice is None or self._lattice[0] != part:
                 self._lattice = part, Lattice(grid, *_mesh(file))
-        return self._lattice[1].from_nodes(values) if is_nodal else self._lattice[1].from_elements(values)
+        if is_nodal:
+            return self._lattice[1].from_nodes(values)
+        # MOOSE averages grain numbers over each element, which leaves some as 2.9999999999999996.
+        is_whole = np.allclose(values, np.rint(values), rtol=1e-13, atol=0)
+        return self._lattice[1].from_elements(np.rint(values) if is_whole else values)
 
 
 def _series(path: Path) -> list[Path]:
