@@ -1,11 +1,13 @@
 """Each way in which CalculiX gives a wrong answer with exit status 0: we avoid it, and catch it if it is planted."""
 
+import re
 from math import pi, sqrt
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import automoose
 from automoose_solid.deck.cards import entry
 from tests.solid.closed_forms import AREA, CASES, WEAK, YIELDING, cube, g, mirrors
 from tests.solid.helpers import (
@@ -194,3 +196,15 @@ def test_a_reaction_includes_the_weight_on_the_supported_nodes():
 def test_a_deck_without_a_step_fails_the_run(monkeypatch):
     tamper(monkeypatch, (r"(?s)\*STEP.*", ""))
     assert run(small(cantilever())).status == "failed"
+
+
+def test_equations_are_never_solved_on_several_threads(tmp_path, monkeypatch):
+    """On 8, buckling factors have come out wrong about one time in three."""
+    monkeypatch.setenv("NUMBER_OF_CPUS", "8")
+    monkeypatch.setenv("CCX_NPROC_EQUATION_SOLVER", "8")
+    column = problem(beam(), PINNED, [load("force", "end", 100.0, "-x")], [output("buckling_load")])
+    deck = tmp_path / "column.inp"
+    deck.write_text(plan(column).input + f"** {'a large deck ' * 7}\n" * 30_000)
+    record = automoose.run(input=deck, threads=8)
+    assert record.status == "accepted", record.diagnosis
+    assert set(re.findall(r"Using (?:up to )?(\d+) cpu\S* for spooles", automoose.logs(record.id))) == {"1"}

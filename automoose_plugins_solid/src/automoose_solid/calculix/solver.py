@@ -67,8 +67,8 @@ class Calculix(DeckSolver):
         return _version(self.program())
 
     def commands(self, input: Input, ranks: int, threads: int, resume: bool) -> list[Command]:
-        # More threads than this only wait for each other, in a model of the usual size.
-        env = {"OMP_NUM_THREADS": str(min(threads, 1 + len(input.text) // 2_000_000)), "OPENBLAS_NUM_THREADS": "1"}
+        # On several threads SPOOLES has a race, which now and then gives eigenvalues that are far out.
+        env = dict.fromkeys(["OMP_NUM_THREADS", "CCX_NPROC_EQUATION_SOLVER", "OPENBLAS_NUM_THREADS"], "1")
         tolerant = ["sh", "-c", f'"$@" || test $? -eq {NOT_CONVERGED}', "sh"] * (COLLAPSE in input.text)
         return [Command([*tolerant, self.program(), "-i", job], env) for job in jobs(input)]
 
