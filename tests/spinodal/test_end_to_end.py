@@ -1,5 +1,6 @@
 """Through the whole pipeline, with the solver in its own process."""
 
+import json
 import shlex
 import sys
 from pathlib import Path
@@ -77,3 +78,13 @@ def test_a_users_coarse_mesh_is_falsified_and_then_refined(stand_in_moose, tmp_p
     assert trail(record) == [("falsified", []), ("accepted", ["cells"])]
     assert fidelity.RESOLVED in [check.name for check in record.attempts[0].checks if check.outcome == "failed"]
     assert (tmp_path / "coarse.i").read_text() == coarse
+
+
+@pytest.mark.parametrize(("shift", "status"), [(1e-5, "accepted"), (1e-3, "falsified")])
+def test_a_rerun_weighs_a_composition_near_zero_against_the_richest(shift, status):
+    first = automoose.run(physics="spinodal", set={"size": 60})
+    assert abs(first.metrics["composition_poor"]) < 0.05
+    stored = json.loads((path := first.directory / "record.json").read_text())
+    stored["metrics"]["composition_poor"] += shift
+    path.write_text(json.dumps(stored))
+    assert automoose.rerun(first.id).status == status

@@ -38,6 +38,8 @@ class Physics:
     own_inputs_only: bool = False
     # The physics of own inputs for which a language model may write one, when this spec cannot hold a request.
     drafted_as: str | None = None
+    # Pure numbers that are values of one field. A rerun weighs a change in each against the largest, as in a series.
+    one_scale: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -106,18 +106,22 @@ def _upgrades(original: Record, record: Record) -> str:
 
 def _changes(original: Record, record: Record) -> Iterator[tuple[str, float]]:
     before, now = ({**run.metrics, "answer": run.answer} for run in (original, record))
-    return ((name, _change(old, now.get(name))) for name, old in before.items() if old is not None)
+    together = installed().find("physics", str(record.physics)).one_scale
+    largest = max((abs(value) for name in together if isinstance(value := before.get(name), float)), default=0)
+    for name, old in before.items():
+        if old is not None:
+            yield name, _change(old, now.get(name), largest if name in together else 0)
 
 
-def _change(old: Metric, new: Metric) -> float:
-    """The largest difference, as a share of the largest value."""
+def _change(old: Metric, new: Metric, scale: float) -> float:
+    """The largest difference, as a share of the largest value. A pure number may be given a larger `scale`."""
     match old, new:
         case Series(), Series() if (len(old.x), len(old.y), old.unit) == (len(new.x), len(new.y), new.unit):
             return max(_spread(old.x, new.x), _spread(old.y, new.y, 0 if old.unit else NOISE))
         case Quantity(), Quantity() if old.unit == new.unit:
             return _spread([old.value], [new.value], 0 if old.unit else NOISE)
         case int() | float(), int() | float():
-            return _spread([old], [new], NOISE)
+            return _spread([old, scale], [new, scale], NOISE)
     return math.inf
 
 

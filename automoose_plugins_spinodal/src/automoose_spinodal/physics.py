@@ -46,6 +46,7 @@ SPINODAL = Physics(
     headline=(
         "domain_size", "coarsening_exponent", "composition_poor", "composition_rich", "fraction_rich", "growth_rate"
     ),
+    one_scale=("composition_poor", "composition_rich", "composition_min", "composition_max"),
     presets=PRESETS,
     cases=Path(__file__).parent / "cases",
     examples=(
