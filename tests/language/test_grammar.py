@@ -215,3 +215,8 @@ def test_a_request_may_name_a_preset():
 def test_a_request_outside_every_physics_lists_them():
     (question,) = read("Simulate turbulent flow over a wing.").questions
     assert "grain_growth" in question and "spinodal" in question
+
+
+def test_a_request_with_too_many_ranges_is_refused():
+    plan = automoose.plan("Copper grain growth " + "1-2, " * 30)
+    assert any("more than 20 ranges" in question for question in plan.questions)

@@ -16,9 +16,12 @@ STEP_AFTER = word_set("step increment interval apart")
 COUNTED = word_set("point value run case level sample simulation step")
 USUAL_COUNT = 5
 MOST_VALUES = 10_000
+# Each searches the whole request for its step. So many, of two values each, would be a million runs.
+MOST_RANGES = 20
 
 
 def join_ranges(tokens: list[Token], text: str, vocabulary: Vocabulary, said: Said) -> None:
+    found = 0
     for first, between, last in neighbours(tokens):
         if first not in tokens or last not in tokens or "axes" in (first.shape, last.shape):
             continue
@@ -26,6 +29,9 @@ def join_ranges(tokens: list[Token], text: str, vocabulary: Vocabulary, said: Sa
         is_range = between in THROUGH or (opened_by, between) == ("between", "and")
         if is_range and (alike(first, last) or not last.unit) and not (first.used or last.used):
             whole = joined([first, last], "sweep", text)
+            if (found := found + 1) > MOST_RANGES:
+                said.ask(whole.text, f"The request has more than {MOST_RANGES} ranges. Sweep fewer things at once.")
+                return
             put_in(tokens, whole)
             _fill_range(whole, tokens, vocabulary, said)
 
