@@ -14,7 +14,7 @@ from automoose import machine, sweep_plots, sweep_table
 from automoose.quantities import Quantity, Series
 from automoose.record import Cost, Record, Sweep
 from automoose.settings import Settings
-from automoose.sweeps import share_out
+from automoose.sharing import share_out
 from tests.runs.helpers import at_the_gate, cli, events, eventually, flags, processes_in, stored
 
 
@@ -142,3 +142,9 @@ def test_any_kind_of_value_can_be_plotted(values, tmp_path):
     runs = [Record(status="inconclusive", metrics=metrics, headline=["a/b"]) for _ in values]
     figures = sweep_plots.draw(Sweep(parameter="x", values=values, grid={"x": values}), runs, tmp_path)
     assert [(tmp_path / figure.file).is_file() for figure in figures] == [True, True]
+
+
+@pytest.mark.parametrize(("seconds", "expected"), [([2, 3, 4, 5], 7), ([1, 2, 30], 30)])
+def test_the_estimate_is_for_members_side_by_side(seconds, expected):
+    plan = automoose.plan(physics="sum", grid={"seconds": seconds}, workers=2)
+    assert plan.cost.seconds == expected

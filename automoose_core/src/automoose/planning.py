@@ -19,6 +19,7 @@ from automoose.quantities import show
 from automoose.reading import Reading
 from automoose.record import Record, Sweep, Verification
 from automoose.settings import Settings
+from automoose.sharing import share_out
 from automoose.spec_file import read_spec_file
 
 
@@ -213,10 +214,12 @@ def _expand(grid: Mapping[str, Sequence[Any]], job: Callable[[Mapping[str, Any]]
         except NeedsInput as error:
             where = ", ".join(f"{name} = {show(value)}" for name, value in member.items())
             raise NeedsInput(*(f"With {where}: {question}" for question in error.questions)) from error
-    return Plan(_sweep_record(grid, [job.record for job in jobs]), jobs)
+    members = [job.record for job in jobs]
+    at_once = share_out(members, settings, local=True)[0] if executor.local else 1
+    return Plan(_sweep_record(grid, members, at_once), jobs)
 
 
-def _sweep_record(grid: Mapping[str, Sequence[Any]], members: list[Record]) -> Record:
+def _sweep_record(grid: Mapping[str, Sequence[Any]], members: list[Record], at_once: int) -> Record:
     validated, stride = {}, len(members)
     for name, values in grid.items():
         stride //= len(values)
@@ -229,7 +232,7 @@ def _sweep_record(grid: Mapping[str, Sequence[Any]], members: list[Record]) -> R
     record.sweep = Sweep(parameter=parameter, values=validated[parameter], grid=validated)
     costs = [member.cost for member in members if member.cost]
     if costs:
-        record.cost = max(costs, key=lambda cost: cost.memory_bytes).model_copy(
-            update={"seconds": sum(cost.seconds for cost in costs)}
-        )
+        each = [cost.seconds for cost in costs]
+        seconds = max(sum(each) / at_once, *each)
+        record.cost = max(costs, key=lambda cost: cost.memory_bytes).model_copy(update={"seconds": seconds})
     return record

@@ -7,10 +7,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from queue import Empty, SimpleQueue
 
-from automoose import lifecycle, machine, pipeline, sweep_results, visualizer
+from automoose import lifecycle, pipeline, sweep_results, visualizer
 from automoose.errors import Interrupted, LeftInQueue, NeedsInput
 from automoose.executors import Scheduler, Task, job_name
-from automoose.limits import GIB, Limits
 from automoose.liveness import DISK_FILLED, halt, no_space
 from automoose.planning import Job
 from automoose.plugins import installed
@@ -18,6 +17,7 @@ from automoose.record import UNFINISHED, BatchJob, Record
 from automoose.run_log import SWEEP_LOG
 from automoose.runner import Watch, look_patiently
 from automoose.settings import Settings
+from automoose.sharing import share_out
 from automoose.store import ARRAYS, Run, Store
 from automoose.sweep_results import report
 from automoose.workers import Workers
@@ -25,8 +25,6 @@ from automoose.workers import Workers
 __all__ = ["complete", "enqueue_members", "report", "requeue_members"]
 
 STAGE = "running the members"
-# What a worker needs for its own libraries, beside its solver.
-WORKER_BYTES = 250 * 2**20
 
 
 def enqueue_members(sweep: Run, jobs: Sequence[Job], store: Store) -> None:
@@ -77,16 +75,6 @@ def _stop_members(sweep: Run) -> None:
             member.record.job, member.record.finished = None, datetime.now(UTC)
             member.save()
     shutil.rmtree(sweep.folder / ARRAYS, ignore_errors=True)
-
-
-def share_out(members: Sequence[Record], settings: Settings, local: bool) -> tuple[int, int]:
-    """How many members run at once, and the threads of each: as many members as the cores and the memory allow."""
-    cores, ranks = machine.cores(), max(member.mpi for member in members) if local else 1
-    largest = max((member.cost.memory_bytes for member in members if member.cost), default=0)
-    memory = min(machine.free_memory(), (Limits.load().memory_gib or float("inf")) * GIB)
-    by_cores = settings.workers or cores // (ranks * ((local and settings.threads) or 1))
-    count = max(1, min(len(members), by_cores, int(memory // (largest + WORKER_BYTES))))
-    return count, settings.threads or max(1, cores // (count * ranks))
 
 
 class Members:
