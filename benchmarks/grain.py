@@ -112,9 +112,11 @@ def dense():
 
 
 def on_one_and_two_threads(work, text):
-    one, two = solve(text, 1), solve(text, 2)
-    report(work, 1, one)
-    report(work, 2, two, f"{one.seconds / two.seconds:.2f} times one thread")
+    """The median of three pairs, taken in turn, since the machine's speed drifts."""
+    pairs = [(solve(text, 1), solve(text, 2)) for _ in range(3)]
+    ratios, pairs = zip(*sorted((one.seconds / two.seconds, (one, two)) for one, two in pairs), strict=True)
+    report(work, 1, pairs[1][0])
+    report(work, 2, pairs[1][1], f"{ratios[1]:.2f} times one thread (from {ratios[0]:.2f} to {ratios[2]:.2f})")
 
 
 def large():

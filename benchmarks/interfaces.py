@@ -67,7 +67,9 @@ def panel(refinement):
 FEATURES = {
     "grains": [(grains(count), None) for count in (400, 4000)],
     "grains, 3-D, walls": [(grains(count, dimension=3, periodic=False), None) for count in (45, 450)],
-    "grains from noise": [(grains(None, start="random", size=f"{side} nm", gb_width="14 nm"), None) for side in (900, 2850)],
+    "grains from noise": [
+        (grains(None, start="random", size=f"{side} nm", gb_width="14 nm"), None) for side in (900, 2850)
+    ],
     "spinodal, walls": [(mixture(side, 600, periodic=False), None) for side in (150, 480)],
     "spinodal, 3-D": [(mixture(side, 250, dimension=3), None) for side in (40, 86)],
     "variable mobility": [(mixture(side, 1200, mobility_law="variable"), None) for side in (90, 285)],

@@ -11,7 +11,7 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from grain import report, solve, timed
+from grain import on_one_and_two_threads, report, solve, timed
 
 from automoose_moose.syntax import amend
 
@@ -86,19 +86,8 @@ def cube(python):
 
 
 def threads(python):
-    for work, text in (("128³ to t = 100", noise(128, 3, 100)), ("1024² to t = 300", noise(1024, 2, 300))):
-        one, two = solve(text, threads=1), solve(text, threads=2)
-        report(work, 1, one)
-        report(work, 2, two, f"{one.seconds / two.seconds:.2f} times one thread")
-
-
-def wide(python):
-    varying = {"Materials/constants/prop_names": "kappa_c", "Materials/constants/prop_values": 2}
-    varying |= {f"Materials/M/{name}": value for name, value in {"type": "ParsedMaterial", "f_name": "M"}.items()}
-    varying |= {"Materials/M/args": "c", "Materials/M/function": "20*c*(1-c)"}
-    for work, changes in {"periodic": None, "walls": {"BCs": None}, "variable mobility": varying}.items():
-        for cells in (160, 512):
-            report(f"{cells}² to t = 300, {work}", 1, solve(noise(cells, 2, 300, changes), threads=1))
+    on_one_and_two_threads("128³ to t = 300", noise(128, 3, 300))
+    on_one_and_two_threads("1024² to t = 300", noise(1024, 2, 300))
 
 
 def peers_python(folder):
@@ -111,7 +100,7 @@ def peers_python(folder):
 
 
 def main():
-    groups = {group.__name__: group for group in (references, short, long, cube, threads, wide)}
+    groups = {group.__name__: group for group in (references, short, long, cube, threads)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)}; default: all")
     parser.add_argument("--peers", type=Path, help="an environment for the peers, made if it is not there, and kept")

@@ -218,5 +218,5 @@ def test_a_request_outside_every_physics_lists_them():
 
 
 def test_a_request_with_too_many_ranges_is_refused():
-    plan = automoose.plan("Copper grain growth " + "1-2, " * 30)
+    plan = automoose.plan("Copper grain growth " + "from 400 to 500 K; " * 30)
     assert any("more than 20 ranges" in question for question in plan.questions)

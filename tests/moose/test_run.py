@@ -227,3 +227,26 @@ def test_a_fault_gives_a_message_and_no_files(command, arguments, status, words)
     got, log = command(*arguments)
     assert (got, list(written())) == (status, ["decay.i"])
     assert words in log
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_frames_are_of_their_own_time_though_the_field_changes_in_place(monkeypatch, threads):
+    def advance(self, duration, dtmax):
+        self.u *= math.exp(-self.rate * duration)
+
+    monkeypatch.setattr(Decaying, "advance", advance)
+    Run(problem_with(EXODUS), threads).solve()
+    frames = Frames(Path("decay_out.e"))
+    peaks = [frames.nodes("u", index).max() for index in range(len(frames))]
+    assert peaks == pytest.approx(6 * np.exp(-frames.times / 2), rel=1e-6)
+
+
+def test_a_frame_that_cannot_be_written_fails_the_run_on_any_thread(monkeypatch):
+    def fail(self, frame, time, values):
+        if time == 2:
+            raise OSError("No space left on device")
+
+    monkeypatch.setattr(exodus.ExodusWriter, "_end_frame", fail)
+    with pytest.raises(OSError, match="No space"):
+        Run(problem_with(EXODUS), threads=2).solve()
+    assert not Path("decay_engine.json").exists()

@@ -80,7 +80,10 @@ class Basis:
         return np.moveaxis(slope[..., : nodes.shape[axis]], -1, axis)
 
     def mean_square_gradient(self, coefficients: np.ndarray) -> float:
-        return float(np.einsum("i,i,i->", self._gradient_weights, coefficients.ravel(), coefficients.ravel()))
+        def part(first: int, last: int, weights: np.ndarray, values: np.ndarray) -> float:
+            return float(np.einsum("i,i,i->", weights[first:last], values[first:last], values[first:last]))
+
+        return sum(self.slabs.map(part, [self._gradient_weights, coefficients]))
 
     @cached_property
     def _gradient_weights(self) -> np.ndarray:

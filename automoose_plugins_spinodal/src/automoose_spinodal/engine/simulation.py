@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from automoose_moose.engine.model import Simulation, SolveFailed
-from automoose_moose.expressions import Expression
+from automoose_moose.expressions import Expression, symbol
 from automoose_spinodal.basis import Basis
 from automoose_spinodal.engine.rate import Rate, VariableMobilityRate
 from automoose_spinodal.engine.stepper import Stepper
@@ -61,11 +61,13 @@ class CahnHilliard(Simulation):
 
     def integral(self, name: str) -> float | None:
         """An energy's gradient term is a sum over coefficients, which needs no transform."""
+        if name == self.names.composition:
+            return self._integral_of(symbol("c"))
         if name not in self.names.energies:
             return None
         bulk, kappa = self.names.energies[name]
         gradient = self.basis.mean_square_gradient(self.coefficients) * math.prod(self.basis.size)
-        return float(self.grid.integrate(self._of_composition(bulk))) + kappa / 2 * gradient
+        return self._integral_of(bulk) + kappa / 2 * gradient
 
     def state(self) -> Mapping[str, Any]:
         return self.stepper.state()
@@ -90,6 +92,13 @@ class CahnHilliard(Simulation):
 
     def _of_composition(self, expression: Expression) -> np.ndarray:
         return self.basis.slabs.apply(lambda c: expression(c=c), self.composition, 0)
+
+    def _integral_of(self, expression: Expression) -> float:
+        grid = self.grid
+        rows = self.basis.slabs.apply(
+            lambda c: grid.integrate_along(expression(c=c), range(1, grid.dim)), self.composition, 0
+        )
+        return grid.integrate_along(rows, [0]).item()
 
 
 def _reachable(mixture: Mixture, start: np.ndarray) -> tuple[float, float]:

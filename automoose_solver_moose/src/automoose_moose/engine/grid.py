@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -59,10 +60,16 @@ class Grid:
         return dict(zip("xyz", (*self.points(), 0.0, 0.0), strict=False))
 
     def integrate(self, field: np.ndarray) -> float:
-        for count, cells in zip(self.shape, self.cells, strict=True):
-            total = field.sum(axis=0, dtype=np.float64)
-            field = total - (field[0] + field[-1]) / 2 if count > cells else total
-        return float(field) * math.prod(self.spacing)
+        return self.integrate_along(field, range(self.dim)).item()
+
+    def integrate_along(self, field: np.ndarray, axes: Iterable[int]) -> np.ndarray:
+        """Each of the `axes` is left with length 1."""
+        for axis in axes:
+            total = field.sum(axis, np.float64, keepdims=True)
+            if self.shape[axis] > self.cells[axis]:
+                total -= (_part(field, axis, 0, 1) + _part(field, axis, -1, None)) / 2
+            field = total * self.spacing[axis]
+        return field
 
     def at_centres(self, field: np.ndarray) -> np.ndarray:
         """A field at the cells' centres. Between corners it is linear, as in MOOSE's elements."""
