@@ -50,7 +50,7 @@ class Timing:
     output: str
 
 
-def timed(*command, repeats=1):
+def timed(*command, repeats=1, check=True):
     """The best of `repeats` runs."""
     timings = []
     for _ in range(repeats):
@@ -58,7 +58,7 @@ def timed(*command, repeats=1):
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             output = process.stdout.read()
             _, status, usage = os.wait4(process.pid, 0)
-        if status:
+        if status and check:
             sys.exit(f"{command} failed")
         timings.append(Timing(time.perf_counter() - began, usage.ru_maxrss / 1024, output))
     return min(timings, key=lambda timing: timing.seconds)

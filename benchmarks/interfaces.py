@@ -132,13 +132,13 @@ def heading(*names):
     print("|---" * len(names) + "|")
 
 
-def runs(url, features, callers):
+def runs(features, callers):
     """Returns the record of each feature's large run."""
     heading("feature", "cells", "command", *callers, "estimate", "peak MiB", *STAGES)
-    records = {}
+    # The commands go first, since a child's peak memory counts that of the process it was forked from.
+    records, commands = {}, {name: [by_command(*run) for run in FEATURES[name]] for name in features}
     for name in features:
-        for spec, seeds in FEATURES[name]:
-            timing, record = by_command(spec, seeds)
+        for (spec, seeds), (timing, record) in zip(FEATURES[name], commands[name], strict=True):
             others = [seconds(call, spec, seeds) for call in callers.values()]
             assert all(status == record["status"] for _, status in others), others
             stages, cost = record["provenance"]["stage_seconds"], record["cost"]
@@ -177,7 +177,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch), serving(scratch) as url:
         os.environ["AUTOMOOSE_RUNS_DIR"] = scratch
         callers = {"Python": by_python, "REST": lambda *run: by_rest(url, *run), "MCP": lambda *run: by_mcp(url, *run)}
-        records = runs(url, options.features or FEATURES, {} if options.command_only else callers)
+        records = runs(options.features or FEATURES, {} if options.command_only else callers)
         print()
         reading(url, records)
 

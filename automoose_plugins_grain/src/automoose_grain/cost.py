@@ -9,7 +9,7 @@ from automoose_grain.spec import GrainGrowth
 from automoose_grain.writer import frame_times
 
 # Reading the frames back, checking them and drawing.
-SECONDS_AFTER, SECONDS_PER_CELL_READ = 1.0, 3e-8
+SECONDS_AFTER, SECONDS_PER_CELL_READ = 0.9, 2e-8
 # From MOOSE's recorded runs of the reference inputs: for each unknown, and each step of wGB² / (4 M sigma).
 MOOSE_SECONDS, MOOSE_BYTES = 8e-5, 1500
 

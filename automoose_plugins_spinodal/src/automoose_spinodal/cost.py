@@ -10,9 +10,9 @@ from automoose_spinodal.mixture import Mixture
 from automoose_spinodal.sizing import TOLERANCE, engine_bytes
 from automoose_spinodal.spec import Spinodal, number
 
-START_SECONDS, START_BYTES = 1.6, 150 * 2**20
+START_SECONDS, START_BYTES = 1.4, 180 * 2**20
 # For each cell: a step, and all the rows and frames with their checks and figures.
-STEP_SECONDS, OUTPUT_SECONDS = 8e-9, 3e-6
+STEP_SECONDS, OUTPUT_SECONDS = 7e-9, 2e-6
 # From MOOSE's recorded runs of the reference inputs, for each element and step. Its cost in 3-D is a guess.
 MOOSE_SECONDS, MOOSE_BYTES = 4.5e-5, 4000
 
@@ -27,7 +27,7 @@ def estimate_cost(mixture: Mixture, spec: Spinodal, solver: str) -> Cost:
         return Cost(seconds=seconds, memory_bytes=START_BYTES + MOOSE_BYTES * heavier * cells, cells=cells)
     cells = round(cells * spec.refinement**spec.dimension)
     steps = max(_steps(mixture, spec, spans) * math.sqrt(TOLERANCE / spec.tolerance), least)
-    step = STEP_SECONDS * cells * (1 if mixture.mobility.constant else 2.3) + 6e-5
+    step = STEP_SECONDS * cells * (1 if mixture.mobility.constant else 2) + 6e-5
     return Cost(
         seconds=START_SECONDS + steps * step + OUTPUT_SECONDS * cells,
         memory_bytes=int(START_BYTES + engine_bytes(cells, spec.tolerance)),
@@ -40,20 +40,21 @@ def _steps(mixture: Mixture, spec: Spinodal, spans: float) -> float:
     if theory.fastest_rate(mixture, spec) <= 0 or not mixture.gap or spec.start == "cosine":
         return 300
     if mixture.mobility.constant is None:
-        return 250 + max(220 * math.sqrt(spans), _steps_at_their_longest(mixture, spec))
+        return 250 + _varying_steps(mixture, spec, spans)
     spans = min(spans, theory.time_to_coarsen(mixture, max(theory.sides(spec))) / mixture.growth_time)
     lopsided = abs(mixture.gap.lever(mixture.mean) - 0.5)
     return 250 + (250 + 2500 * lopsided) * math.log1p(spans / 5)
 
 
-def _steps_at_their_longest(mixture: Mixture, spec: Spinodal) -> float:
+def _varying_steps(mixture: Mixture, spec: Spinodal, spans: float) -> float:
     """Where the mobility spans decades, steps stop growing near the growth time that its greatest value would give."""
     assert mixture.gap
     mobilities = mixture.mobility(c=np.linspace(mixture.gap.poor, mixture.gap.rich, 21))
-    if not np.isfinite(mobilities).all() or mobilities.min() > 0.01 * mobilities.max():
-        return 0
+    within = mobilities[2:-2]  # one that vanishes only in the pure phases hardly slows the steps
+    if not np.isfinite(mobilities).all() or within.min() > 0.05 * within.max():
+        return 60 * math.sqrt(spans)
     longest = (
         1.3 * 4 * mixture.kappa / (mobilities.max() * mixture.curvature(c=theory.most_unstable(mixture).mean) ** 2)
     )
     separated = theory.separation_time(mixture, spec) if spec.noise else 0
-    return float((number(spec.duration) - separated) / longest)
+    return max(260 * math.sqrt(spans), float((number(spec.duration) - separated) / longest))

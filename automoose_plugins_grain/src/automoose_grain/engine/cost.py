@@ -11,11 +11,11 @@ from automoose_grain.engine.coefficients import POINTS_PER_WIDTH, Coefficients
 from automoose_grain.engine.tiling import Tiling, whole_tiles
 
 # Measured on one core of an AMD EPYC with AVX-512.
-_START_SECONDS, _START_BYTES = 0.6, 170e6
+_START_SECONDS, _START_BYTES = 0.5, 170e6
 _SECONDS_PER_STEP, _STARTING_STEPS = 60e-6, 60
 _SECONDS_PER_STAGE = {2: 17e-9, 3: 28e-9}  # for one entry, with its share of listing
 _SECONDS_PER_ROW = 60e-9  # for one entry
-_SECONDS_PER_FRAME, _SECONDS_PER_FLOOD = 30e-9, 120e-9  # for one cell
+_SECONDS_PER_FRAME, _SECONDS_PER_FLOOD = 22e-9, 90e-9  # for one cell
 _SECONDS_PER_GRAIN = 1.5e-6  # for its row in one table
 _BYTES_PER_ENTRY, _BYTES_PER_CELL = 1000, 60
 # In boundary widths: the stored tails on both sides of a boundary, and the grains that form from noise.
