@@ -111,13 +111,13 @@ def _measurements(stated: Stated) -> dict[str, Value]:
 
 
 def amend(input: Input, spec: GrainGrowth, corrections: Sequence[Correction]) -> Input | None:
-    root, second = parse(input.text, input.name), read_stated(input).second
+    root, stated = parse(input.text, input.name), read_stated(input)
     counts = [f"{block.path}/op_num" for block in root.walk() if "op_num" in block.parameters]
     edits: dict[str, dict[str, Value]] = {
         "engine_refinement": {"automoose-solve/refinement": spec.engine_refinement},
         "refinements": {"Mesh/uniform_refine": spec.refinements},
         "order_parameters": dict.fromkeys(counts, spec.order_parameters),
-        "time_step": {"Executioner/dtmax": (spec.time_step or 0) / second},
+        "time_step": {"Executioner/dtmax": (spec.time_step or 0) / stated.second},
     }
     changed = [edits.get(correction.parameter) for correction in corrections]
     if not all(changed):
@@ -125,6 +125,5 @@ def amend(input: Input, spec: GrainGrowth, corrections: Sequence[Correction]) ->
     changes = {name: value for edit in filter(None, changed) for name, value in edit.items()}
     if "Executioner/dtmax" in changes and spec.duration and root.blocks["Executioner"].has("num_steps"):
         # With shorter steps, the same number of them would end the run earlier.
-        end = read_stated(input).input.end_time
-        changes |= {"Executioner/num_steps": None, "Executioner/end_time": end}
+        changes |= {"Executioner/num_steps": None, "Executioner/end_time": stated.input.end_time}
     return amended(input, changes)

@@ -163,7 +163,7 @@ def _with_names(sheet: Sheet, outline: Outline, holes: Sequence[Outline]) -> She
     if isinstance(outline, Circle) and outline.radii[0]:
         loops["inner"] = outline.centre + (loops["edges"] - outline.centre) * outline.radii[0] / outline.radii[1]
     middles = sheet.points[sheet.edges[:, 2]]
-    owner = np.argmin([curves.distance(loop, middles) for loop in loops.values()], axis=0)
+    owner = np.argmin([_distance_if_near(loop, middles) for loop in loops.values()], axis=0)
     names = {name: sheet.mask(sheet.edges[owner == index]) for index, name in enumerate(loops)}
     for index in range(1, len(holes) + 1):
         if not names[f"hole{index}"].any():
@@ -173,6 +173,14 @@ def _with_names(sheet: Sheet, outline: Outline, holes: Sequence[Outline]) -> She
     if holes:
         names["holes"] = names["hole"] = np.any([names[f"hole{i + 1}"] for i in range(len(holes))], axis=0)
     return sheet.named(**names)
+
+
+def _distance_if_near(loop: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Infinite well outside the loop's bounds, so that many holes do not cost their number squared."""
+    margin, distances = 0.1 * np.ptp(loop, axis=0).max(), np.full(len(points), np.inf)
+    near = ((points > loop.min(axis=0) - margin) & (points < loop.max(axis=0) + margin)).all(axis=1)
+    distances[near] = curves.distance(loop, points[near])
+    return distances
 
 
 def _length(crack: Crack) -> float:
