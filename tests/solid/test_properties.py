@@ -1,9 +1,11 @@
 """Facts that hold for every linear structure, tried on real runs of beams, plates and two-dimensional parts."""
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from automoose_solid.cost import dissect
 from tests.solid.helpers import CLAMPED, answer, beam, load, output, plan, problem, rectangle, small, support
 
 FEW = settings(max_examples=4)
@@ -94,3 +96,20 @@ def test_the_answer_does_not_depend_on_the_units(family, data):
 def test_the_same_spec_in_other_units_gives_the_same_deck(family):
     in_mm = structure(family, write=lambda value, kind: f"{value * 1000:.12g} mm" if kind == "m" else value)
     assert plan(small(in_mm)).input == plan(small(structure(family))).input is not None
+
+
+def lattice(*counts):
+    """The points and the eight-node cells of a box of unit cubes."""
+    shape = np.add(counts, 1)
+    numbers = np.arange(shape.prod()).reshape(shape)
+    corners = [numbers[tuple(map(slice, at, np.add(at, counts)))].ravel() for at in np.ndindex(2, 2, 2)]
+    return np.indices(shape).reshape(3, -1).T * 1.0, np.column_stack(corners)
+
+
+@pytest.mark.parametrize(
+    ("small", "large", "power"),
+    [((64, 2, 2), (256, 2, 2), 1), ((32, 32, 1), (128, 128, 1), 1.5), ((16,) * 3, (32,) * 3, 2)],
+)
+def test_the_work_of_factorising_grows_as_theory_says_in_a_bar_a_plate_and_a_cube(small, large, power):
+    growth = dissect(*lattice(*large))[1] / dissect(*lattice(*small))[1]
+    assert np.log(growth) / np.log(np.prod(large) / np.prod(small)) == pytest.approx(power, abs=0.12)

@@ -7,9 +7,9 @@ import numpy as np
 
 from automoose import NeedsInput
 from automoose.physics import Resolution
-from automoose.record import Cost
 from automoose_solid import problem
 from automoose_solid.answers import check_answerable
+from automoose_solid.cost import estimate_cost
 from automoose_solid.materials import look_up
 from automoose_solid.meshing.build import build_meshes
 from automoose_solid.model.assembly import Model, assemble
@@ -44,7 +44,7 @@ def resolve(spec: Solid) -> Resolution:
     reasons["numerics"] = (
         f"{fine.mesh.cell_count:,} quadratic elements, checked against a mesh of {coarse.mesh.cell_count:,}"
     )
-    return Resolution(spec, reasons, _notes(fine), cost=_cost(fine))
+    return Resolution(spec, reasons, _notes(fine), cost=estimate_cost(fine))
 
 
 def models(spec: Solid) -> tuple[Model, Model]:
@@ -199,21 +199,3 @@ def _notes(model: Model) -> list[str]:
     ):
         notes.append("With a plane of symmetry, only symmetric modes are found. Others may be lower.")
     return notes
-
-
-def _cost(model: Model) -> Cost:
-    """Fitted to CalculiX on one core. Factorising grows faster than the mesh, and fastest in a bulky solid."""
-    nodes, bulky = len(model.mesh.points), (model.mesh.kinds == "solid").any()
-    factorising = 2e-5 * nodes + (1.5e-9 * nodes**2 if bulky else 4e-8 * nodes**1.5)
-    solve = 4e-4 * model.mesh.cell_count + factorising
-    repeats = {"frequency": 3, "buckle": 5, "steady": 3, "limit": 50}
-    # Only a nonlinear increment is factorised again, and that a few times.
-    per_increment = {"modal": 0.05, "creep": 1}
-    usual = 3 if problem.is_nonlinear(model.spec) else 0.5
-    solves = sum(
-        repeats.get(stage.procedure, max(1, stage.increments * per_increment.get(stage.procedure, usual)))
-        for stage in model.stages
-    )
-    frames = sum(max(stage.increments, stage.modes) for stage in model.stages)
-    memory = 1e8 + 600 * nodes * frames + (900 * nodes ** (4 / 3) if bulky else 2e4 * nodes)
-    return Cost(seconds=round(1.4 * solve * solves + 1, 1), memory_bytes=int(memory), cells=model.mesh.cell_count)
