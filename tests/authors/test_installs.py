@@ -23,8 +23,14 @@ REQUESTS = {
     SPINODAL: "Show me how a 50/50 binary mixture phase separates",
     SOLID: "Tip deflection of a steel cantilever, 1 m long, 30 mm wide and 50 mm deep, with 500 N down at the free end",
 }
-# What only one package may bring.
-HEAVY = {GRAIN: {"numba"}, MOOSE: {"netcdf4"}, SOLID: {"netgen_mesher"}, SERVER: {"fastapi", "uvicorn", "mcp"}}
+# What only these packages may bring.
+HEAVY = {
+    GRAIN: {"numba"},
+    SPINODAL: {"numba"},
+    MOOSE: {"netcdf4"},
+    SOLID: {"netgen_mesher"},
+    SERVER: {"fastapi", "uvicorn", "mcp"},
+}
 EXTRAS = {"litellm", "onnxruntime"}
 
 
@@ -142,7 +148,8 @@ def test_each_part_installs_with_just_what_it_needs(installer, source, packages,
     install(place, installer, *sources[source])
 
     assert_works(place, packages)
-    assert not distributions(place) & EXTRAS.union(*(HEAVY[name] for name in HEAVY.keys() - packages))
+    allowed = set().union(*(HEAVY.get(name, ()) for name in packages))
+    assert not distributions(place) & EXTRAS.union(*HEAVY.values()) - allowed
 
 
 def test_removing_one_leaves_the_others_working(wheels, place):

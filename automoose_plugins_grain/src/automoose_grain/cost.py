@@ -21,7 +21,10 @@ def estimate_cost(spec: GrainGrowth, solver: str) -> Cost:
         unknowns, steps = cells * spec.order_parameters, 4 * span * theory.reduced_mobility(spec) / spec.gb_width**2
         return Cost(seconds=MOOSE_SECONDS * unknowns * steps, memory_bytes=MOOSE_BYTES * unknowns, cells=cells)
     frames = len(frame_times(spec))
-    run = on_the_engine(spec, frames)
+    return with_reading(on_the_engine(spec, frames), frames)
+
+
+def with_reading(run: Estimate, frames: int) -> Cost:
     cells = math.prod(run.cells)
     seconds = run.seconds + SECONDS_AFTER + SECONDS_PER_CELL_READ * cells * frames
     return Cost(seconds=seconds, memory_bytes=int(run.peak_bytes), cells=cells)

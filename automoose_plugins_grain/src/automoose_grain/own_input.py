@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from automoose.physics import Input, OwnInput, Resolution
-from automoose.record import Correction, Cost
+from automoose.record import Correction
 from automoose.validation import validate
 from automoose_grain import theory
+from automoose_grain.cost import with_reading
 from automoose_grain.engine import GrainGrowthModel
 from automoose_grain.engine.model import GrainEquations
 from automoose_grain.materials import COPPER
 from automoose_grain.spec import GrainGrowth
 from automoose_grain.stated import Stated, read_stated
+from automoose_moose.engine.exodus import USUAL_FRAMES
 from automoose_moose.own_input import amended, read_own, runs_on_moose
 from automoose_moose.syntax import Block, parse
 from automoose_moose.syntax.editing import Value
@@ -39,13 +41,8 @@ def read(path: Path, overrides: Mapping[str, str], solver_name: str | None) -> O
     if parse(input.text).peek(ADDED_FIELDS):  # every order parameter would fill the disk, and no check reads them
         shown = [stated.input.bnds, stated.input.unique_grains or MAP]
         additions[f"{ADDED_FIELDS}/show"] = list(filter(None, shown))
-    cost = None if runs_on_moose(solver_name) else _cost(stated)
+    cost = None if runs_on_moose(solver_name) else with_reading(stated.input.estimate(USUAL_FRAMES), USUAL_FRAMES)
     return OwnInput("grain_growth", Resolution(spec, notes=notes, cost=cost), amended(input, additions))
-
-
-def _cost(stated: Stated) -> Cost:
-    run = stated.input.estimate(frames=40)
-    return Cost(seconds=run.seconds, memory_bytes=int(run.peak_bytes), cells=math.prod(run.cells))
 
 
 def _values(stated: Stated, root: Block) -> dict[str, Any]:

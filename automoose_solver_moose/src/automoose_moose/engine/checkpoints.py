@@ -10,11 +10,12 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from automoose_moose import __version__
 from automoose_moose.syntax import Block, InputError
 
 # Saving takes at most this share of the run time.
 OVERHEAD = 0.03
+# The last version to change what a checkpoint holds, here or in a model. Those since can carry on each other's runs.
+LAYOUT = "0.1.0"
 
 
 class Checkpoints:
@@ -23,7 +24,7 @@ class Checkpoints:
         self.seconds = seconds
         self.next = time.monotonic() + seconds
         stated = [(block.path, name, item.value) for block in root.walk() for name, item in block.parameters.items()]
-        self.fingerprint = hashlib.sha256(repr([__version__, *sorted(stated)]).encode()).hexdigest()
+        self.fingerprint = hashlib.sha256(repr([LAYOUT, *sorted(stated)]).encode()).hexdigest()
 
     def is_due(self) -> bool:
         return time.monotonic() >= self.next
