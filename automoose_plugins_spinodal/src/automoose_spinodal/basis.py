@@ -49,9 +49,8 @@ class Basis:
         return weights
 
     def forward(self, values: np.ndarray, on_nodes: bool = False) -> np.ndarray:
-        return self._finish(
-            self.slabs.apply(lambda slab: self._forward(slab, self._rest, on_nodes), values, 0), on_nodes
-        )
+        halfway = self.slabs.apply(lambda slab: self._forward(slab, self._rest, on_nodes), values, 0)
+        return self._finish(halfway, on_nodes)
 
     def inverse(self, coefficients: np.ndarray, on_nodes: bool = False) -> np.ndarray:
         halfway = self._begin(coefficients, on_nodes)
@@ -62,7 +61,7 @@ class Basis:
         halfway = self._begin(coefficients)
 
         def there_and_back(first: int, last: int) -> T:
-            values = self._inverse(halfway[first:last], self._rest)
+            values = np.ascontiguousarray(self._inverse(halfway[first:last], self._rest))
             result = change(slice(first, last), values)
             halfway[first:last] = self._forward(values, self._rest)
             return result

@@ -1,5 +1,6 @@
 """Threads that share out the ranges of a loop."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -17,14 +18,21 @@ class Team:
 
     def run(self, work: Callable[..., Any], ranges: Sequence[Range], *args: Any) -> list[Any]:
         """`work(first, last, *args)` for each range, in their order. A thread that is free takes the next one."""
-        results, waiting = [None] * len(ranges), enumerate(ranges)
+        if self.threads == 1 or len(ranges) == 1:
+            return [work(*one, *args) for one in ranges]
+        results, waiting = [None] * len(ranges), deque(enumerate(ranges))
 
-        def take() -> None:
-            for index, (first, last) in waiting:
-                results[index] = work(first, last, *args)
+        def take(pop: Callable[[], tuple[int, Range]]) -> None:
+            while True:
+                try:
+                    index, one = pop()
+                except IndexError:
+                    return
+                results[index] = work(*one, *args)
 
-        others = [self._pool.submit(take) for _ in range(min(self.threads, len(ranges)) - 1)]
-        take()
+        # From opposite ends, so that loop after loop a range tends to stay in the cache of one core.
+        others = [self._pool.submit(take, waiting.pop) for _ in range(min(self.threads, len(ranges)) - 1)]
+        take(waiting.popleft)
         for other in others:
             other.result()
         return results
