@@ -55,11 +55,13 @@ def timed(*command, repeats=1, check=True):
     timings = []
     for _ in range(repeats):
         began = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        if status and check:
-            sys.exit(f"{command} failed")
+        with tempfile.TemporaryFile("w+") as progress:
+            with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=progress, text=True) as process:
+                output = process.stdout.read()
+                _, status, usage = os.wait4(process.pid, 0)
+            if status and check:
+                progress.seek(0)
+                sys.exit(f"{command} failed:\n{progress.read()}")
         timings.append(Timing(time.perf_counter() - began, usage.ru_maxrss / 1024, output))
     return min(timings, key=lambda timing: timing.seconds)
 
