@@ -1,4 +1,4 @@
-"""Time the commands that people type, whole runs at several sizes against the plan's estimate, and the solid problems.
+"""Time the commands that people type, and the solid problems.
 
 Prints Markdown tables. Run it on a quiet machine.
 """
@@ -15,17 +15,6 @@ from grain import timed
 
 HERE = Path(__file__).resolve().parent
 REQUEST = "Simulate copper grain growth at 450 K for a 15-grain polycrystal"
-REQUESTS = (
-    "100 copper grains at 500 K",
-    "1000 copper grains at 500 K",
-    "10000 copper grains at 500 K",
-    "30 copper grains in 3D at 500 K with no-flux walls",
-    "300 copper grains in 3D at 500 K with no-flux walls",
-    "Spinodal decomposition with a double well",
-    "Spinodal decomposition of Fe-47 at.% Cr at 500 C for 7 days in a 25 nm square",
-    "Spinodal decomposition of Fe-47 at.% Cr at 500 C for 7 days in an 80 nm square",
-    "Spinodal decomposition with a double well in 3D",
-)
 
 
 def automoose(*arguments, repeats=1):
@@ -51,18 +40,6 @@ def commands():
         print(f"| {name} | {timing.seconds:.2f} | {timing.mebibytes:.0f} |", flush=True)
 
 
-def sizes():
-    print("| request | cells | seconds | solving | checks and figures | estimate | peak MiB |\n" + "|---" * 7 + "|")
-    automoose("run", "10 copper grains in 3D")  # compiles the 3-D kernels
-    for request in REQUESTS:
-        timing = automoose("run", request, "--json")
-        record = json.loads(timing.output)
-        stages, cost = record["provenance"]["stage_seconds"], record["cost"]
-        after = sum(stages[stage] for stage in ("screening", "checking", "drawing"))
-        seconds = " | ".join(f"{value:.1f}" for value in (timing.seconds, stages["solving"], after, cost["seconds"]))
-        print(f"| {request} | {cost['cells']:,} | {seconds} | {timing.mebibytes:.0f} |", flush=True)
-
-
 def solid():
     seconds, ratios = {}, []
     for spec in sorted((HERE / "solid").glob("*.json")):
@@ -78,7 +55,7 @@ def solid():
 
 
 def main():
-    parts = {part.__name__: part for part in (commands, sizes, solid)}
+    parts = {part.__name__: part for part in (commands, solid)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")
     chosen = parser.parse_args().parts or parts
