@@ -43,6 +43,7 @@ class GrainMap:
         places = np.unravel_index(np.flatnonzero(((a != b) | (c != d)) & ((a != c) | (b != d))), a.shape)
         corners = np.stack([square[places] for square in squares])
         alike = (corners[:, None] == corners[None]).sum(axis=0, dtype=np.int8)
+        # Over a square these add up to 6 or less if three grains meet in it, and otherwise to 8 or more.
         at_junction = alike.sum(axis=0, dtype=np.int8) < 8
         # A grain that holds one cell of a square turns left there, and one that holds three turns right.
         turns = np.array([0, 1, 0, -1 / 3])[alike]

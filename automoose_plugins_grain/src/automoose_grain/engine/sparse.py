@@ -88,8 +88,7 @@ class SparseFields:
     def step(self, weights: np.ndarray) -> None:
         """One stage for each row of `weights`."""
         slab = self.tiling.count // self.tiling.shape[0]
-        cuts = tuple(first // self.tiling.shape[-1] for first, _ in divide(self.start, self.team.threads, 1)[1:])
-        for jobs, ranges in wavefront.phases(self.tiling, len(weights), cuts):
+        for jobs, ranges in wavefront.phases(self.tiling, len(weights), self._cuts):
             self.team.run(kernels.step, ranges, jobs, self.start, self.links, self.values, self._spare, weights, slab)
         if len(weights) % 2:
             self.values, self._spare = self._spare, self.values
@@ -167,6 +166,7 @@ class SparseFields:
         self.grain, source = (np.concatenate([[NOBODY] * FIRST_ENTRY, a], dtype=np.int32) for a in (grain, source))
         self.links = np.empty((len(self.grain), 2 * self.tiling.dim), np.int32)
         self._ranges = divide(self.start, self.team.threads)
+        self._cuts = tuple(first // self.tiling.shape[-1] for first, _ in divide(self.start, self.team.threads, 1)[1:])
         roomy = len(self._spare) >= len(self.grain)
         moved = self._spare = self._spare if roomy else self._allocate(len(self.grain))
         self._run(listing.move, self.owner, self.grain, self.tiling.adjacent, source, self.values, moved, self.links)
